@@ -6,7 +6,6 @@ A saved widget outlives its kernel, and Jupyter would show "model not found" in 
 from typing import Any
 
 from lecture_svm._course import SAVED_MARK, SAVED_NOTICE
-from lecture_svm.cli.sending import send_at_once
 
 _VIEW = "application/vnd.jupyter.widget-view+json"
 _NOTE = {"output_type": "display_data", "data": {"text/markdown": f"*{SAVED_NOTICE}*"}}
@@ -34,6 +33,8 @@ def _before_save(model: dict[str, Any], **_: object) -> None:
 
 
 def _load_jupyter_server_extension(server: Any) -> None:
+    from lecture_svm.cli.sending import send_at_once  # its imports would slow every command
+
     server.contents_manager.register_pre_save_hook(_before_save)
     send_at_once(server)
 

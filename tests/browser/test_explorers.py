@@ -151,6 +151,23 @@ def test_a_burst_leaves_no_backlog_and_loses_no_click(lab):
         notebook.wait_for("len(e.result.y) == 9")
 
 
+def test_the_kernel_shows_as_busy_while_a_frame_is_slow(lab):
+    cell = """
+import time, ipywidgets
+from lecture_svm import explore, plot
+wait = ipywidgets.IntSlider(description="Wait")
+explore.Explorer(lambda e: time.sleep(1.5 * e["wait"]), plot.panels()[0], {"wait": wait})
+"""
+    with lab.notebook([cell]) as notebook:
+        view, page = notebook.explorer(), notebook.page
+        changed = f"{PANEL}.sessionContext.statusChanged"
+        page.evaluate(f"window.seen = []; {changed}.connect((_, status) => seen.push(status))")
+        handle = view.control("Wait").locator(".noUi-handle")
+        with view.redrawing():
+            handle.press("ArrowRight")
+        assert page.evaluate("seen") == ["busy", "idle"]
+
+
 def test_upload(lab, tmp_path):
     table = "<b>size</b>;$cost$;age;kind\n1,5;2;9;a&b\n2,5;1;8;a&b\n5;?;3;c\n6;7;2;c\n7;6;1;c\n"
     with lab.notebook([SETUP, SQUARE]) as notebook:
