@@ -14,7 +14,8 @@ from lecture_svm.kernels.kernel import Kernel
 
 # What Python, numpy and scipy say when they are given a number in place of a vector.
 _NOT_A_VECTOR = re.compile(
-    r"numpy\.(float|int|bool)|scalar|dimension|\b[012]-[dD]\b|unsized|subscripts|tuple index|unpack"
+    r"numpy\.(float|int|bool)|['\"]float['\"]|scalar|dimension|\b[012]-[dD]\b|unsized"
+    r"|subscripts|tuple index|unpack"
 )
 
 

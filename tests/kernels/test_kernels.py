@@ -86,6 +86,7 @@ def test_a_users_function_takes_numbers_vectors_or_anything():
         lambda x: [x.shape[0], euclidean(x, [0]), ls.Linear()(x, x).item()],
         lambda x: [1, *x, np.einsum("i,i", x, x)],
         lambda x: list(accumulate([1, x, x], operator.imul)),
+        lambda x: np.ones(1).tolist() + x.tolist() + (x**2).tolist(),
     ],
 )
 def test_one_feature_is_both_a_number_and_a_vector(psi):
