@@ -73,7 +73,7 @@ def solver(*, offset: bool = False) -> Explorer:
             return (kernel(grid, X) @ (alpha * y) + b).reshape(len(ys), len(xs))
 
         if (alpha * y) @ G @ (alpha * y) > NEGLIGIBLE:  # with w = 0 there is no boundary
-            layers.draw_field(plane, f, steps=50, labels=("f = 0", "f = ±1"))
+            layers.draw_field(plane, f, steps=50, labels=layers.SHORT_LEVELS)
         layers.draw_line(plane, *X[moved].T, label="just moved", **MOVED)
         _draw_prices(bars, alpha / C, y, moved)
         for curve, colour, label in ((P, style.PURPLE, "primal P"), (D, style.GREEN, "dual D")):
