@@ -7,6 +7,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect
 
 from tests.browser.lab import PANEL, SETTINGS
@@ -16,6 +17,14 @@ CORE = sorted(NOTEBOOKS.glob("0[12458]-*.ipynb"))
 ACTIVE = f"{PANEL}.content.activeCell.model.id"
 SHOWN = f"""{PANEL}.content.widgets.filter(cell => cell.hasClass("jp-deck-mod-visible"))
     .map(cell => cell.model.id)"""
+# Which key binding applies depends on the focus and on the notebook's mode.
+STATE = f"""({{
+    active: {ACTIVE},
+    shown: {SHOWN},
+    mode: {PANEL}.content.mode,
+    focus: [document.activeElement.tagName, document.activeElement.className],
+    dialog: document.querySelector(".jp-Dialog")?.innerText,
+}})"""
 # The pixels by which the slide passes the screen, or any part of it needs a scroll bar.
 OVERFLOW = """() => {
     const cells = [...document.querySelectorAll(".jp-deck-mod-onscreen")];
@@ -59,7 +68,10 @@ def presenting(lab, path):
 
 def step(page, key, cell_id):
     page.keyboard.press(key)
-    page.wait_for_function(f"id => {ACTIVE} === id && {SHOWN}.includes(id)", arg=cell_id)
+    try:
+        page.wait_for_function(f"id => {ACTIVE} === id && {SHOWN}.includes(id)", arg=cell_id)
+    except BrowserTimeout:
+        pytest.fail(f"{key} did not lead to {cell_id}: {page.evaluate(STATE)}")
 
 
 def walk(page, path):
