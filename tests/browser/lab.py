@@ -4,6 +4,7 @@ import json
 import os
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
@@ -12,6 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import nbformat
+from jupyter_server.serverapp import list_running_servers
 from playwright.sync_api import sync_playwright
 
 SETTINGS = {
@@ -53,7 +55,7 @@ def jupyter_lab():
         with (home / "log").open("wb") as log:
             server = subprocess.Popen(command, cwd=home / "course", env=env, stdout=log, stderr=log)
         try:
-            url = _wait_for_url(server, home)
+            url = wait_until_serving(server, home / "runtime", home / "log")["url"]
             with sync_playwright() as playwright:
                 browser = playwright.chromium.launch(executable_path=find_chromium())
                 yield Lab(browser, url, token, home / "course")
@@ -63,14 +65,16 @@ def jupyter_lab():
             server.wait(60)
 
 
-def _wait_for_url(server, home):
-    deadline = time.monotonic() + 120
+def wait_until_serving(server, runtime, log):
+    """Jupyter's record of a server, which it writes after logging and before listening."""
+    deadline = time.monotonic() + 180
     while server.poll() is None and time.monotonic() < deadline:
-        if "is running at" in (home / "log").read_text("utf-8", errors="replace"):
-            for file in (home / "runtime").glob("jpserver-*.json"):
-                return json.loads(file.read_text("utf-8"))["url"]
+        for record in list_running_servers(str(runtime)):
+            with socket.socket() as client:
+                if client.connect_ex(("127.0.0.1", record["port"])) == 0:
+                    return record
         time.sleep(0.1)
-    raise RuntimeError("JupyterLab did not start:\n" + (home / "log").read_text("utf-8"))
+    raise RuntimeError("JupyterLab did not start:\n" + log.read_text("utf-8", errors="replace"))
 
 
 class Lab:

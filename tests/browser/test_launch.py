@@ -5,7 +5,6 @@ import os
 import socket
 import subprocess
 import sys
-import time
 import urllib.request
 from contextlib import contextmanager
 
@@ -13,7 +12,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.lab import PANEL, Notebook, find_chromium
+from tests.browser.lab import PANEL, Notebook, find_chromium, wait_until_serving
 
 # .ci/run names the Python of a clean environment, into which it has installed the wheel.
 PYTHON = os.environ.get("LECTURE_SVM_WHEEL_PYTHON", sys.executable)
@@ -34,14 +33,9 @@ c.ServerApp.jpserver_extensions = {{"lecture_svm.cli.saving": False}}
 """
 
 
-def listening(port):
-    with socket.socket() as client:
-        return client.connect_ex(("127.0.0.1", port)) == 0
-
-
 @contextmanager
 def serving(home, *command, config=""):
-    """Yield the server's runtime file. The port that was asked for is busy."""
+    """Yield Jupyter's record of the server. The port that was asked for is busy."""
     places = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
     env = os.environ | {name: str(home / name) for name in places} | {"JUPYTER_TOKEN": TOKEN}
     env["JUPYTER_PATH"] = str(home / "JUPYTER_PATH")
@@ -52,15 +46,7 @@ def serving(home, *command, config=""):
         options += ["--port", str(busy.getsockname()[1])]
         server = subprocess.Popen([*command, *options], cwd=home, env=env, stdout=log, stderr=log)
         try:
-            deadline = time.monotonic() + 180
-            while b"is running at" not in (said := (home / "log").read_bytes()):
-                assert server.poll() is None and time.monotonic() < deadline, said
-                time.sleep(0.1)
-            runtime = max(home.glob("JUPYTER_RUNTIME_DIR/jpserver-*.json"), key=os.path.getmtime)
-            while not listening(json.loads(runtime.read_bytes())["port"]):  # it says so too soon
-                assert time.monotonic() < deadline
-                time.sleep(0.1)
-            yield runtime
+            yield wait_until_serving(server, home / "JUPYTER_RUNTIME_DIR", home / "log")
         finally:
             server.terminate()
             server.wait(60)
@@ -73,7 +59,7 @@ def sitting(browser, home, command):
     kernel.parent.mkdir(parents=True, exist_ok=True)
     kernel.write_text(json.dumps({"argv": ["no-such-python"], "language": "python"}), "utf-8")
     config = OWN_HOOK + ELSEWHERE.format(str(kernel.parent))
-    with serving(home, *command, config=config) as runtime:
+    with serving(home, *command, config=config) as record:
         page = browser.new_page(viewport={"width": 1400, "height": 5000})
         page.set_default_timeout(120_000)
         outside = []
@@ -83,7 +69,8 @@ def sitting(browser, home, command):
             route.abort()
 
         page.route(lambda url: not url.startswith(("http://127.0.0.1:", "file:")), refuse)
-        page.goto(runtime.with_name(f"{runtime.stem}-open.html").as_uri(), wait_until="commit")
+        opener = home / f"JUPYTER_RUNTIME_DIR/jpserver-{record['pid']}-open.html"
+        page.goto(opener.as_uri(), wait_until="commit")
         page.wait_for_url("**/lab/tree/00-start-here.ipynb*")
         notebook = Notebook(page)
         notebook.wait_until_idle()
@@ -140,8 +127,8 @@ def test_a_plain_jupyter_lab_saves_pictures_too(tmp_path):
     data = {VIEW: {"model_id": "1"}, "image/png": "", "text/plain": "<Explorer: run this cell>"}
     cell = nbformat.v4.new_code_cell(outputs=[nbformat.v4.new_output("display_data", data)])
     model = {"type": "notebook", "content": nbformat.v4.new_notebook(cells=[cell])}
-    with serving(tmp_path, PYTHON, "-m", "jupyterlab", config=OWN_HOOK) as runtime:
-        url = f"{json.loads(runtime.read_bytes())['url']}api/contents/a.ipynb?token={TOKEN}"
+    with serving(tmp_path, PYTHON, "-m", "jupyterlab", config=OWN_HOOK) as record:
+        url = f"{record['url']}api/contents/a.ipynb?token={TOKEN}"
         request = urllib.request.Request(url, json.dumps(model).encode(), method="PUT")
         urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request).close()
     saved = nbformat.read(tmp_path / "a.ipynb", 4)
